@@ -43,6 +43,21 @@ def copier(pair: tuple[Any, Any]) -> Callable[[], Any]:
     return _Original(pair, [item for value in pair for item in shared_parts(value)]).copy
 
 
+def deep_copier(value: Any) -> tuple[Callable[[], Any], list[Any]]:
+    """A function that copies a value, and the parts that its copies leave out.
+
+    The copies are for code that is not copied itself. Such code knows only the original classes
+    and functions, so the copies keep those.
+    """
+    with suppress(Exception):
+        copy.deepcopy(value)
+        return functools.partial(copy.deepcopy, value), []
+    with suppress(Exception):
+        original = _WithOriginalCode(value)
+        return original.copy, [item for item in original.shared.values() if not _is_code(item)]
+    return lambda: value, [value]
+
+
 def shared_parts(value: Any) -> list[Any]:
     """What a copy of the value leaves out. If even the rest cannot be copied, that is all of it."""
     with suppress(Exception):
@@ -110,12 +125,20 @@ class _Original(_Pickler):
 
     def persistent_id(self, value: Any) -> int | None:
         if type(value) not in _PLAIN and id(value) not in self._pickled:
-            group = self.shared if must_be_shared(value) else self._pickled
+            group = self.shared if self._shares(value) else self._pickled
             group[id(value)] = value
         return id(value) if id(value) in self.shared else None
 
     def copy(self) -> Any:
         return _Loader(self._buffer.getvalue(), self.shared).load()
+
+    def _shares(self, value: Any) -> bool:
+        return must_be_shared(value)
+
+
+class _WithOriginalCode(_Original):
+    def _shares(self, value: Any) -> bool:
+        return _is_code(value) or must_be_shared(value)
 
 
 class _Loader(pickle.Unpickler):
@@ -125,6 +148,10 @@ class _Loader(pickle.Unpickler):
 
     def persistent_load(self, number: int) -> Any:
         return self._objects[number]
+
+
+def _is_code(value: Any) -> bool:
+    return issubclass(type(value), type | FunctionType)
 
 
 def _has_own_recipe(value: Any) -> bool:

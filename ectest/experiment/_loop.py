@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from ectest import _checks, _files
 from ectest._notes import Note
-from ectest.experiment import _arguments, _dask, _dispatch, _resume, _sharing
+from ectest.experiment import _arguments, _copies, _dask, _dispatch, _resume, _sharing
 from ectest.experiment._attempt import UNUSABLE, describe
 from ectest.experiment._fingerprint import Imported, holds_program
 from ectest.store import Definition, Key, Run, Store, opened, results
@@ -102,6 +102,16 @@ class Loop:
         file = self._open()
         return file is not None and bool(file.attempts([key]))
 
+    def deep_copier(self, owner: str, value: Any) -> Callable[[], Any]:
+        """With ``copy=False``, a function that copies one value all the same.
+
+        The loop warns of what these copies leave out. ``owner`` names the value for the user.
+        """
+        copier, shared = _copies.deep_copier(value)
+        if not self.notes:
+            self._warn(_sharing.note_on_parts({owner: shared}))
+        return copier
+
     def _define(self, kind: str, items: Mapping[str, Any]) -> list[Definition]:
         """Stores check definitions. Workers check the imported values that they reveal."""
         if self._path is None and not self._in_workers:
@@ -120,7 +130,10 @@ class Loop:
             return
         owners = self._unchecked | {f"the problem {name!r}": p for name, p in problems.items()}
         self._unchecked = {}
-        if note := _sharing.note(owners, copied=self._copy and not self._in_workers):
+        self._warn(_sharing.note(owners, copied=self._copy and not self._in_workers))
+
+    def _warn(self, note: Note | None) -> None:
+        if note:
             self.notes.append(note)
             warn(note)
 

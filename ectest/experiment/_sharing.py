@@ -37,14 +37,21 @@ def note(owners: Mapping[str, Any], *, copied: bool) -> Note | None:
 
     ``copied`` says whether they are copied for runs in this process.
     """
-    found: dict[int, tuple[str, Any]] = {}
+    shared = {}
     for owner, value in owners.items():
         finder = _Finder()
         with suppress(Exception):  # the search must never stop an experiment
             finder.read(value)
-        for item in finder.found + (_copies.shared_parts(value) if copied else []):
-            if _may_remember(item):
-                found.setdefault(id(item), (owner, item))
+        shared[owner] = finder.found + (_copies.shared_parts(value) if copied else [])
+    return note_on_parts(shared)
+
+
+def note_on_parts(shared: Mapping[str, list[Any]]) -> Note | None:
+    """The same note, where the shared parts of each owner are known."""
+    found: dict[int, tuple[str, Any]] = {}
+    for owner, items in shared.items():
+        for item in filter(_may_remember, items):
+            found.setdefault(id(item), (owner, item))
     if not found:
         return None
 

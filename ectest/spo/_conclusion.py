@@ -70,13 +70,13 @@ def seeds_left_out(runs: pd.DataFrame) -> list[Note]:
     return [Note("seeds-left-out", text, rank=Rank.DECISIVE)]
 
 
-def shared_state(of_tuning: tuple[Note, ...]) -> list[Note]:
+def shared_state(on_runs: tuple[Note, ...]) -> list[Note]:
     """The first configuration runs first, so an object that keeps its progress favours the rest."""
     text = (
         "The runs shared an object that cannot be copied. If it remembers earlier runs, the "
         "verdict can be wrong."
     )
-    found = has(of_tuning, "shared-object")
+    found = has(on_runs, "shared-object")
     return [Note("shared-state", text, rank=Rank.DECISIVE)] if found else []
 
 

@@ -75,6 +75,7 @@ class Findings:
     ablation: pd.DataFrame | None = field(default=None, repr=False)
     other_runs: pd.DataFrame | None = field(default=None, repr=False)
     _gains: dict[str, dict[str, Gain | None]] = field(default_factory=dict, repr=False)
+    _notes_on_runs: tuple[Note, ...] = field(default=(), repr=False)  # those after the tunings
 
     @property
     def gains(self) -> pd.DataFrame:
@@ -119,9 +120,11 @@ class Findings:
         study, point = self.study, self.tuning._surface.space.point
         tuned = [point(tuning.best) for tuning in (self.tuning, *self.tunings)]
         kept_first = (point(dict(study.start)) == tuned).all()
-        limits = study.unimportant, study.alpha, study.tunings
-        words = _conclusion.from_test(self.test.pvalue, self.curve, *limits)
-        words = _conclusion.KEPT_FIRST if kept_first else words
+        if kept_first:
+            words = _conclusion.KEPT_FIRST
+        else:
+            limits = study.unimportant, study.alpha, study.tunings
+            words = _conclusion.from_test(self.test.pvalue, self.curve, *limits)
         sentences = [*_further_steps.verdict(words, self.test.n[0], study), *self._limits]
         if study.tunings > 1 and not kept_first:
             sentences.append(_further_steps.choice(self._number, self.gains, study))
@@ -211,7 +214,8 @@ class Findings:
         left_out = _conclusion.seeds_left_out(self.runs) if self.test else []
         solved, stuck = self.study.solved, self.study.stuck
         decisive = [note for note in self._on_test if note.rank == Rank.DECISIVE]
-        shared = _conclusion.shared_state(self.tuning.notes) if self.test else []
+        on_runs = self.tuning.notes + self._notes_on_runs
+        shared = _conclusion.shared_state(on_runs) if self.test else []
         return shared + left_out + decisive + _conclusion.floor_or_ceiling(self.runs, solved, stuck)
 
     def _sections(self) -> _steps.Steps:

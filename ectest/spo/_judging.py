@@ -69,6 +69,7 @@ class Judging:
             ablation=ablation,
             other_runs=table(others, plan) if others else None,
             _gains=gains,
+            _notes_on_runs=tuple(self.rounds.runner.notes),
         )
 
     def _fresh_cases(self) -> list[Case]:

@@ -34,13 +34,13 @@ class Cases:
 
 class Rounds:
     def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+        self.runner = runner
         self.made: list[Trial] = []
 
     def run(self, configs: Sequence[Config], cases: list[Case], phase: str) -> Floats:
         """The results, with a row for each configuration and a column for each case."""
         calls = [(config, *case) for config in configs for case in cases]
-        made = self._runner.run(calls, phase) if calls else []
+        made = self.runner.run(calls, phase) if calls else []
         self.made += made
         return _runs.values(made).reshape(len(configs), len(cases))
 

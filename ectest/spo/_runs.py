@@ -1,11 +1,9 @@
 """Calling the objective, and the record of every call."""
 
-import copy
 import math
 import os
 import traceback
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Self
@@ -68,7 +66,8 @@ class Runner:
         timeout: float | None = None,
     ) -> None:
         self._stored = store is not None
-        direct = store is None and jobs == 1 and client is None and timeout is None
+        self._direct = store is None and jobs == 1 and client is None and timeout is None
+        self._copiers: dict[int, Callable[[], Any]] = {}  # by the id of an instance's value
         self._raised: dict[int, BaseException] = {}  # by seed, in the batch under way
         self._loop = experiment.Loop(
             {"objective": objective},
@@ -79,8 +78,8 @@ class Runner:
             client=client,
             progress=progress,
             timeout=timeout,
-            through=self._call_directly if direct else _call,
-            copy=not direct,
+            through=self._call_directly if self._direct else _call,
+            copy=not self._direct,
         )
         self.notes = self._loop.notes  # what the loop has warned of so far
 
@@ -95,9 +94,17 @@ class Runner:
         """One run for each `Call`, in their order. A failure is a result like any other."""
         self._raised.clear()
         listed = [Call(*call) for call in calls]
+        if self._direct:
+            self._prepare_copies(call.instance for call in listed if call.instance is not None)
         named = [(self._key(call, number), call) for number, call in enumerate(listed)]
         runs = self._loop.run({key: call.problem for key, call in named})
         return [self._trial(runs[key], call, phase, step) for key, call in named]
+
+    def _prepare_copies(self, instances: Iterable[Instance]) -> None:
+        for instance in instances:
+            if id(instance.value) not in self._copiers:
+                owner = f"the instance {instance.label!r}"
+                self._copiers[id(instance.value)] = self._loop.deep_copier(owner, instance.value)
 
     def _key(self, call: Call, number: int) -> Key:
         """What the loop calls this run.
@@ -119,8 +126,8 @@ class Runner:
     def _call_directly(self, objective: Objective, problem: Problem, seed: int) -> dict[str, Any]:
         """Keep what the objective raises, so that a debugger can lead to it."""
         if isinstance(problem, tuple):  # or a run could leave its progress to the next one
-            with suppress(Exception):  # the loop warns of objects that cannot be copied
-                problem = problem[0], copy.deepcopy(problem[1])
+            config, instance = problem
+            problem = config, self._copiers[id(instance)]()
         try:
             return _call(objective, problem, seed)
         except (Exception, SystemExit) as error:

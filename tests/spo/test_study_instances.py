@@ -292,11 +292,13 @@ def test_a_run_cannot_leave_its_progress_in_the_instance():
     assert np.array_equal(populations, before)
 
 
-def test_the_conclusion_warns_of_instances_that_cannot_be_copied():
+@pytest.mark.parametrize("in_training_too", [True, False])
+def test_the_conclusion_warns_of_instances_that_cannot_be_copied(in_training_too):
     import ioh
 
     problems = [ioh.get_problem(1, number, 2) for number in range(1, 6)]
-    sets = {"instances": problems[:2], "test_instances": problems[2:]}
+    training = problems[:2] if in_training_too else [sum, max]
+    sets = {"instances": training, "test_instances": problems[2:]}
     with pytest.warns(RuntimeWarning, match="cannot be copied"):
         found = run(lambda config, f, seed: f([config["x"], 0]), **ONE, **ALONE, **sets)
     assert "If it remembers earlier runs, the verdict can be wrong" in found.conclusion
