@@ -1,16 +1,12 @@
 """What a study fixes before anything runs: its checks, its calls and its text."""
 
 import math
-import os
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from numbers import Number
 from typing import Any
 
-import numpy as np
-
-from ectest import _checks, experiment
+from ectest import _checks
 from ectest._printing import Text
 from ectest._render import Section
 from ectest.spo import _ablation, _steps
@@ -21,7 +17,6 @@ from ectest.spo._space import Choice, Float, Int, Rule, Space
 from ectest.spo._tune import check_objective
 
 FEWEST_INSTANCES = 3  # to judge on
-SMALL_ARRAY = 1000  # items. A larger one takes too long to compare item by item.
 _WORDS = (
     *("goal", "claim", "problem", "constraints", "initialisation"),
     *("termination", "algorithm", "measure"),
@@ -108,12 +103,10 @@ class Plan:
                 f"least {FEWEST_INSTANCES}, and 20 or more are better. More runs do not help"
             )
         training = [] if self.test_instances is None else listed(self.instances)
-        seen = {
-            _identity(instance.value): f"instances[{instance.label!r}]" for instance in training
-        }
+        seen = {instance.identity: f"instances[{instance.label!r}]" for instance in training}
         for instance in judged:
             here = f"{name}[{instance.label!r}]"
-            if (there := seen.setdefault(_identity(instance.value), here)) != here:
+            if (there := seen.setdefault(instance.identity, here)) != here:
                 raise ValueError(
                     f"{here} is the same as {there}. Training and test instances must not "
                     "overlap, and an instance that is judged may be listed only once. A copy of a "
@@ -273,18 +266,3 @@ class Plan:
                 *self._further_plans(),
             ],
         }
-
-
-def _identity(value: Any) -> Hashable:
-    """The same for an instance in any of its forms, such as (3, "a.txt") and [3.0, "./a.txt"]."""
-    if isinstance(value, np.ndarray) and value.size <= SMALL_ARRAY:
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return frozenset((key, _identity(item)) for key, item in value.items())
-    if isinstance(value, list | tuple):
-        return tuple(map(_identity, value))
-    if isinstance(value, str | os.PathLike):
-        if os.path.isfile(value):
-            return experiment.file_digest(value)
-        return os.path.realpath(value) if os.path.isdir(value) else os.fspath(value)
-    return value if isinstance(value, Number) else experiment.fine_digest(value)
