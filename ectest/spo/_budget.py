@@ -10,6 +10,7 @@ from ectest.spo._space import Choice, Space
 FEWEST_CONFIRMATIONS = 5  # fewer give a useless interval
 FEWEST_FINALS = 2  # one run shows nothing of the noise
 FEWEST_ADDED = 10  # calls by which a budget can grow: a step, the final and the confirmation
+LARGE = 400  # calls, from which a budget can afford replicates
 MOST_OPTIONS = 500  # in the initial design. With more points the model becomes too slow.
 
 
@@ -40,8 +41,8 @@ def share_out(calls: int, space: Space, has_start: bool, instances: int = 0) -> 
         searching = calls - confirmations
 
     # The model pools neighbours, so one run at each of many points teaches it the most. But its
-    # cost grows with the cube of their number, so a budget of 400 or more goes into replicates.
-    wanted = calls // 400 + 1 if instances else calls // 200
+    # cost grows with the cube of their number, so a large budget goes into replicates.
+    wanted = calls // LARGE + 1 if instances else 2 * calls // LARGE
     replicates = max(1, min(wanted, searching // (2 * fewest_points)))
     finals = max(FEWEST_FINALS, calls // 50)
     if instances:  # with few runs the model knows little of them, and the race must decide more

@@ -8,6 +8,7 @@ import numpy as np
 from ectest._checks import Floats
 from ectest.spo import _runs, _summary
 from ectest.spo._baselines import HUGE, Baselines
+from ectest.spo._budget import LARGE
 from ectest.spo._damping import Damping
 from ectest.spo._instance_model import InstanceKriging
 from ectest.spo._instances import Instance
@@ -17,6 +18,7 @@ from ectest.spo._runs import Trial
 from ectest.spo._search import FINAL_ODDS, RADII, Search
 
 FIRST_RUNS = 3  # that an instance gets at once. A single run would show nothing but its level.
+RARELY = 0.2  # how often an instance is dealt if those runs all fail. It may yet work.
 FEWEST_KNOWN = 5  # confirmation runs on instances that the search has used, to show the noise
 REACH = 3  # of the damping. The model's curves add up only where the scale is nearly linear.
 
@@ -30,22 +32,25 @@ class Dealer:
 
     def __init__(self, count: int, calls: int, rng: np.random.Generator) -> None:
         self._rng, self._order = rng, rng.permutation(count)
-        self._runs_per_instance = 10 if calls < 400 else 4
+        self._runs_per_instance = 10 if calls < LARGE else 4
         self._deck: list[int] = []
         self._dealt = self._in_use = 0
 
-    def deal(self, runs: int, scales: Floats) -> list[int]:
+    def deal(self, runs: int, scales: Floats, failing: list[int]) -> list[int]:
         """An instance is dealt in proportion to its scale.
 
         The model sees results divided by their scale. This gives each its weight in the mean back.
+        A ``failing`` instance is dealt rarely, and a further one takes its place.
         """
         self._dealt += runs
-        new = self._order[self._in_use : max(1, self._dealt // self._runs_per_instance)]
+        wanted = max(1, self._dealt // self._runs_per_instance) + len(failing)
+        new = self._order[self._in_use : wanted]
         self._in_use += len(new)
         self._deck = np.repeat(new, FIRST_RUNS).tolist() + self._deck
         in_use = self._order[: self._in_use]
+        weights = np.where(np.isin(in_use, failing), RARELY, np.round(scales[in_use], 6))
         while len(self._deck) < runs:
-            copies = np.round(scales[in_use], 6) + self._rng.random(len(in_use))
+            copies = weights + self._rng.random(len(in_use))
             self._deck += self._rng.permutation(np.repeat(in_use, copies.astype(int))).tolist()
         hand, self._deck = self._deck[:runs], self._deck[runs:]
         return [hand[i] for i in self._rng.permutation(runs)]
@@ -102,10 +107,14 @@ class InstanceSearch(Search):
 
     def run(self, points: Iterable[Floats], times: int, phase: str) -> list[Trial]:
         repeated = [point for point in points for _ in range(times)]
-        return self._run(repeated, self._dealer.deal(len(repeated), self._scales), phase)
+        return self._run(repeated, self._deal(len(repeated)), phase)
+
+    def _deal(self, runs: int) -> list[int]:
+        failing = [i for i, sites in self.record.set_aside.items() if len(sites) >= FIRST_RUNS]
+        return self._dealer.deal(runs, self._scales, failing)
 
     def _race(self, finalists: Floats, runs: int) -> None:
-        on = self._dealer.deal(runs, self._scales)
+        on = self._deal(runs)
         self._run(list(np.repeat(finalists, runs, axis=0)), on * len(finalists), "race")
         self.record.judge_failures(FINAL_ODDS)
         self.fit()
@@ -131,6 +140,9 @@ class InstanceSearch(Search):
         damping = Damping(np.split(comparable, np.cumsum(runs)[:-1]), REACH)
         counts = np.zeros((len(sites), len(self.baselines.seen)))
         np.add.at(counts, (owner, np.searchsorted(self.baselines.seen, on)), 1)
+        # A failure counts as a run on the average instance. If it were on none, the model could
+        # explain the whole gap between results and failures by a shift of every instance.
+        counts += (runs - worked)[:, None] / counts.shape[1]
         model = InstanceKriging(self.space, points, damping.levels, runs, counts, self._settings)
         return model, damping
 

@@ -139,7 +139,8 @@ def _on_failures(runs: list[Trial], blamed: int) -> Iterator[Note]:
             f"The search took {blamed} of the failures for a fault of their configurations, and "
             "avoided such configurations. A better result may lie among them.",
         )
-    if chance := sum(run.phase != "confirmation" for run in failed) - blamed:
+    judged = [run for run in failed if run.phase != "confirmation" and run.instance not in lost]
+    if chance := len(judged) - blamed:
         yield Note(
             "failures-left-out",
             f"The search took {chance} of the failures for chance, and left them out. If calls "

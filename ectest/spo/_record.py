@@ -6,6 +6,8 @@ the configuration that it was running, and must not drive the search away from i
 - At first, every failure is blamed on its configuration.
 - Once some configuration has both failed and worked, we know that chance plays a part. From then
   on a failure is blamed only if it lies in a region where failures are more frequent.
+- A failure on an instance that has never worked may be the instance's fault. It is set aside, and
+  counts only from the moment that some call works there.
 
 A failure that is blamed counts as worse than any result. Any other is left out.
 """
@@ -43,6 +45,8 @@ class Record:
     def __init__(self, space: Space) -> None:
         self._space = space
         self._sites: dict[tuple[float, ...], Site] = {}
+        self._working: set[int] = set()  # the instances that have given a result
+        self.set_aside: dict[int, list[Site]] = {}  # for each other instance, its failures
 
     @property
     def sites(self) -> list[Site]:
@@ -56,11 +60,16 @@ class Record:
         """NaN stands for a failure."""
         for point, instance, value in zip(points, on, values, strict=True):
             site = self._sites.setdefault(key(point), Site(np.array(key(point))))
-            if np.isnan(value):
-                site.failures += 1
-            else:
+            if not np.isnan(value):
                 site.results.append(value)
                 site.instances.append(instance)
+                self._working.add(instance)
+                for earlier in self.set_aside.pop(instance, []):
+                    earlier.failures += 1
+            elif instance in self._working:
+                site.failures += 1
+            else:
+                self.set_aside.setdefault(instance, []).append(site)
 
     @property
     def chance_seen(self) -> bool:
@@ -68,10 +77,14 @@ class Record:
 
     @property
     def share_lost(self) -> float:
-        """The share of the calls that fail by chance."""
+        """The share of the calls that fail by chance, or through their instance."""
         sound = [site for site in self.sites if not site.blamed]
         lost, worked = sum(s.failures for s in sound), sum(len(s.results) for s in sound)
-        return lost / (lost + worked) if worked else 0.0
+        if not worked:
+            return 0.0
+        by_chance = lost / (lost + worked)
+        by_instance = len(self.set_aside) / (len(self.set_aside) + len(self._working))
+        return by_chance + (1 - by_chance) * by_instance
 
     @property
     def failures_blamed(self) -> int:

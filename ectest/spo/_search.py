@@ -202,11 +202,14 @@ class Search:
 
     def _look_into_failures(self, new_points: Iterable[Floats]) -> None:
         """Repeat a few of the calls that failed, to learn whether they fail again."""
+        new_sites = [self.record.at(point) for point in new_points]
+        set_aside = [site.point for site in new_sites if not (site.results or site.failures)]
+        self.run(set_aside[: self.spare], 1, "repeat")
         self.record.judge_failures()
         if self.record.chance_seen:
             doubtful = self._without_result()
         else:  # one is enough to begin with, since a call that fails again is wasted
-            doubtful = [site for site in map(self.record.at, new_points) if _unexplained(site)][:1]
+            doubtful = [site for site in new_sites if _unexplained(site)][:1]
         if self.run([site.point for site in doubtful[: self.spare]], 1, "repeat"):
             self.record.judge_failures()
 

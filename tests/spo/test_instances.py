@@ -158,3 +158,22 @@ def test_an_instance_file_that_has_changed_is_run_again(tmp_path):
     file.write_text("1" * 101)
     after = tune(from_file, [file], 30, store=store)
     assert after.estimate == pytest.approx(before.estimate + 100)
+
+
+def test_an_instance_that_always_fails_does_not_mislead_the_search():
+    # In about one tuning of four, the whole initial design runs on the broken instance.
+    instances = [1.0, None, 2.0, 3.0]
+    found = [tune(instances=instances, budget=80, seed=seed) for seed in range(12)]
+    assert any(tuning.history["value"][:10].isna().all() for tuning in found)
+    assert max(loss(tuning.best) for tuning in found) < 0.1  # the mean over the space is 1.2
+    for tuning in found:
+        assert not codes(tuning) & {"failures-blamed", "failures-left-out"}
+
+
+def test_the_search_finds_the_optimum_beside_a_region_that_fails():
+    def fragile(config, level, seed):
+        return math.nan if config["x"] > 0.5 else objective(config, level, seed)
+
+    found = [tune(fragile, budget=80, seed=seed) for seed in range(10)]
+    assert all("failures-blamed" in codes(tuning) for tuning in found)
+    assert np.median([loss(tuning.best) for tuning in found]) < 0.05  # half of the noise's sd
