@@ -9,8 +9,19 @@ from ectest.anytime._problems import ALMOST, EASIEST, SOLVED, Problem
 from ectest.anytime._summaries import budgets_between
 from ectest.tables import listed
 
+# Runs with fewer improvements can agree by chance, and so can a few runs on a small problem.
+_FEWEST_IMPROVEMENTS, _FEWEST_RUNS = 3, 4
+
 
 def about(problems: list[Problem], algorithms: list[str]) -> Iterator[Note]:
+    if copied := [name for name in algorithms if any(_has_copies(p, name) for p in problems)]:
+        words = (
+            f"Many runs of {listed(copied)} are exact copies of each other. Is the seed ignored? "
+            "Then one run is counted many times, and the ranges and intervals are false. Check "
+            "that each run makes its random numbers from a seed of its own. Ignore this warning "
+            "if the algorithm uses no random numbers."
+        )
+        yield Note("copied-runs", words, copied[0], Rank.DECISIVE)
     if unequal := [p for p in problems if _has_unequal_budgets(p)]:
         first = unequal[0]
         budgets = ", ".join(f"{name!r} {first.common_budget(name):,}" for name in first.runs)
@@ -61,6 +72,18 @@ def about(problems: list[Problem], algorithms: list[str]) -> Iterator[Note]:
 
 def _some(problems: list[Problem]) -> str:
     return "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
+
+
+def _has_copies(problem: Problem, algorithm: str) -> bool:
+    """Whether at least half of the runs repeat another run, improvement for improvement."""
+    runs = problem.runs.get(algorithm, [])
+    traces = [
+        (run.evaluations.tobytes(), run.values.tobytes())
+        for run in runs
+        if len(run.values) >= _FEWEST_IMPROVEMENTS
+    ]
+    copies = len(traces) - len(set(traces))
+    return len(runs) >= _FEWEST_RUNS and copies >= len(runs) / 2
 
 
 def _has_unequal_budgets(problem: Problem) -> bool:

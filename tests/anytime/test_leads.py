@@ -175,3 +175,17 @@ def test_algorithms_keep_the_order_of_their_table():
     names = list("qwertyuiopasdfghjklzxcvbnm")
     run = {n: 1 / n for n in range(1, 21)}
     assert invented(**{name: [run, run] for name in names}).algorithms == names
+
+
+@pytest.mark.parametrize(("different", "warns"), [(1, True), (6, True), (7, False), (12, False)])
+def test_runs_that_are_copies_of_each_other_get_a_warning(different, warns):
+    rng = np.random.default_rng(1)
+    repeated = (falling(rng, different, 2, 1) * 12)[:12]
+    traces = invented(A=falling(rng, 12, 2, 1), B=repeated)
+    found = [note.subject for note in traces.notes if note.code == "copied-runs"]
+    assert found == (["B"] if warns else [])
+    assert ("Is the seed ignored?" in str(traces.report())) == warns
+
+
+def test_runs_that_solve_an_easy_problem_at_once_are_no_copies():
+    assert not invented(A=[{1: 5, 2: 0}] * 10, B=[{1: 0}] * 10).notes
