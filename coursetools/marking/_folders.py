@@ -29,6 +29,11 @@ def files(source: Path) -> list[File]:
         return list(_in_folder(source))
     if not source.is_file():
         raise ValueError(f"{source} is not a folder or a zip file")
+    if source.suffix.lower() == ".ipynb":
+        raise ValueError(
+            f"{source} is one notebook. Put it in a folder with the student's name, such as "
+            "late/ann, and grade the folder above that: late"
+        )
     try:
         found = _in_zip(source, PurePosixPath(), DEPTH, MOST_UNPACKED)
     except (*DAMAGE, ValueError) as error:

@@ -46,7 +46,10 @@ def grade(
     wanted: list[Assignment],
     settings: Settings,
 ) -> None:
-    """Without a ``source``, only what the lecturer has typed is carried to the pages."""
+    """Without a ``source``, only what the lecturer has typed is carried to the pages.
+
+    The summary is then made anew only if some of the ``known`` exercises are ``wanted``.
+    """
     if source is None and not output.exists():
         raise ValueError(f"there is no {output} yet; name a folder or zip file of submissions")
     # A file that may not be replaced, or a slip in a mark, is reported before the wait.
@@ -66,8 +69,9 @@ def grade(
     new = [replace(r, source=str(source.resolve()) if source else "", kept="") for r in new]
     earlier, entries = _save(new, output, record, settings.encoding)
     pages.write_feedback(entries)
-    if handed_in:
-        grading = _pages.Grading(handed_in, entries, earlier, new, stray)
+    asked_for = wanted if wanted != known else []
+    if summarised := handed_in or asked_for:
+        grading = _pages.Grading(summarised, entries, earlier, new, stray)
         pages.write_summary(grading)
         print(grading.in_short(), f"Mistakes, and answers to mark: {pages.summary}", sep="\n")
     print(f"Grades: {output}\nFeedback: {pages.feedback}")
@@ -128,7 +132,7 @@ def _handed_in(
             f"found nothing to grade; expected {source}/<student>/<exercise>.ipynb, "
             f"or the names that Moodle or Canvas give{loose}"
         )
-    begun = [pair for pair in sent if not _submissions.untouched(pair[1], pair[0])]
+    begun = [pair for pair in sent if not _submissions.untouched(pair[1].cells, pair[0])]
     return list(dict.fromkeys(assignment for assignment, _ in begun or sent))
 
 
@@ -143,6 +147,7 @@ def _work(
     names = sorted({*students, *_grades.owners(rows, record, students).values()})
     shared = _students.namesakes(names)
     past = {row["exercise"] for row in rows.values()}
+    earlier = _grades.earlier_results(rows, record, students)
     nobody = Student({}, [])
     work = []
     for assignment in known:
@@ -154,8 +159,18 @@ def _work(
             gap = not has_row and not unsure and assignment.name in past
             due = has_row or not unsure or assignment.name in student.submissions
             if gap or (due and assignment in handed_in):
-                work.append((name, assignment, student.submission(assignment.name)))
+                old = earlier.get(_record.row_id(name, assignment.name))
+                work.append((name, assignment, _to_mark(student, assignment, old)))
     return work
+
+
+def _to_mark(student: Student, assignment: Assignment, old: Result | None) -> Submission:
+    """A blank file must not take the place of work that has been graded."""
+    submission = student.submission(assignment.name)
+    has_worked = old and (old.score > 0 or any(old.written.values()))
+    if has_worked and _submissions.untouched(submission.cells, assignment):
+        return Submission(None, [f"{NOT_GRADED}: the new file is the blank exercise"])
+    return submission
 
 
 def _mark_all(work: list[Job], record: Record, settings: Settings) -> list[Result]:

@@ -92,8 +92,9 @@ def _typed_over(row: Row, result: Result | None) -> str:
         if typed:
             return (
                 f"{column} was changed from {ours!r} to {row[column]!r}, but each grading fills "
-                "this column anew. Empty the cell. To change a score, use overrule_score and "
-                "overrule_reason; for a note, use a column of your own"
+                "this column anew. Empty the cell, also if this is an older copy of the file. To "
+                "change a score, use overrule_score and overrule_reason; for a note, use a column "
+                "of your own"
             )
     return ""
 
@@ -138,7 +139,7 @@ def earlier_results(
 
 def settle(earlier: dict[str, Result], new: list[Result]) -> dict[str, Result]:
     """The results of the whole term. No score is lost because its file is absent or damaged."""
-    present = {result.id for result in new if not result.missing}
+    present = {result.id: result for result in new if not result.missing}
     settled = dict(earlier)
     for result in new:
         old = earlier.get(result.id)
@@ -152,10 +153,18 @@ def settle(earlier: dict[str, Result], new: list[Result]) -> dict[str, Result]:
     return settled
 
 
-def _graded_again(old: Result, earlier: Iterable[Result], present: set[str]) -> bool:
-    """Whether at least half of the submissions that came with this one are here again."""
+def _graded_again(old: Result, earlier: Iterable[Result], present: dict[str, Result]) -> bool:
+    """Whether at least half of the submissions that came with this one are here again.
+
+    A changed file in another folder is a new hand-in, and says nothing about the other students.
+    """
+
+    def is_here(result: Result) -> bool:
+        now = present.get(result.id)
+        return bool(now and (now.source == result.source or now.fingerprint == result.fingerprint))
+
     batch = [r for r in earlier if (r.exercise, r.source) == (old.exercise, old.source)]
-    again = [result.id in present for result in batch if not result.missing]
+    again = [is_here(result) for result in batch if not result.missing]
     return 2 * sum(again) >= len(again)
 
 

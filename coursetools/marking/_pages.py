@@ -66,6 +66,12 @@ class Grading:
             "not in this folder, whose score is kept": self.elsewhere,
         }
         lines = [f"Warning: {name!r} was not graded: {STRAY}." for name in self.stray]
+        lines += [
+            f"Warning: {result.student!r} falls from {before:g} to {result.score:g} in "
+            f"{result.exercise}. If this file is the older one, grade the newer one again."
+            for result, before in self.changed
+            if result.score < before
+        ]
         lines.append(f"Rows for {', '.join(a.name for a in self.assignments)}: {len(self.entries)}")
         lines += [f"  {len(rows)} {words}" for words, rows in counts.items() if rows]
         lines += ["The most frequent mistakes:"] if self.mistakes else []

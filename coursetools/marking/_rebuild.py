@@ -12,7 +12,6 @@ from coursetools.marking._assignment import Assignment, Part
 from coursetools.marking._submissions import Cell
 
 OTHER_VERSION = "another version of the exercise, or its first cell was edited"
-EDITED, DELETED = "was edited, and has been restored", "was deleted"
 NO_IDS = "the cells have lost their ids, and were recognised by their text"
 
 
@@ -48,15 +47,17 @@ def rebuild(assignment: Assignment, cells: list[Cell]) -> Rebuilt:
     has_ids = any(cell.id in originals for cell in cells)
     result.problems += [] if has_ids else [NO_IDS]
     tests = {test.id: test for test in assignment.tests}
+    changes = {name: _changed(copies[name], c, blanks[name]) for name, c in originals.items()}
+    # In another version, it was not the student who edited or deleted the cells that differ.
+    other_version = bool(changes[_source.KEY])
+    result.problems += [OTHER_VERSION] if other_version else []
     for name, original in originals.items():
-        role, theirs = _source.role(original), copies[name]
+        role, changed = _source.role(original), changes[name]
         kind = {"test": "test cell", "given": "given cell"}.get(role, "answer cell")
-        untouched = [_places.words(blanks[name].source)]
-        if role in ("test", "given"):
-            untouched.append(_places.words(original.source))
-        changed = [cell for cell in theirs if _places.words(cell.source) not in untouched]
-        if len(theirs) != 1 and has_ids:
-            result.problems.append(f"{kind} {name} {'was duplicated' if theirs else DELETED}")
+        if has_ids and len(copies[name]) > 1:
+            result.problems.append(f"{kind} {name} was duplicated")
+        if has_ids and not copies[name] and not other_version:
+            result.problems.append(f"{kind} {name} was deleted")
 
         if role == "answer":
             if any(cell.kind != "code" for cell in changed):
@@ -66,22 +67,27 @@ def rebuild(assignment: Assignment, cells: list[Cell]) -> Rebuilt:
             if changed or not _defined(name, result.steps):
                 result.steps += [Step(role, source, f"{kind} {name}") for source in sources]
         elif role != "written":
-            if changed:  # what the student wrote there may be needed, such as an import
-                edited = f"{kind} {name} {EDITED}"
-                result.problems.append(OTHER_VERSION if name == _source.KEY else edited)
-                result.steps += _own(changed, name)
+            if changed and not other_version:
+                result.problems.append(f"{kind} {name} was edited, and has been restored")
+            result.steps += _own(changed, name)  # what they wrote may be needed, such as an import
             if original.cell_type == "code":
                 source = _test(original, originals) if role == "test" else original.source
                 result.steps.append(Step(role, source, f"{kind} {name}", tests.get(name)))
         result.steps += _own(added[name], name)
-    if OTHER_VERSION in result.problems:  # then it was not the student who changed those cells
-        result.problems = [p for p in result.problems if not p.endswith((EDITED, DELETED))]
     for index, step in enumerate(result.steps):
         if step.test and _defined(name := _source.checked(step.test.cell), result.steps[index:]):
             result.problems.append(f"{name} is also defined below its test, which does not count")
     while not result.steps[-1].test:
         result.steps.pop()
     return result
+
+
+def _changed(copies: list[Cell], original: NotebookNode, blank: NotebookNode) -> list[Cell]:
+    """Those of the student's copies of a cell in which they have written."""
+    untouched = [_places.words(blank.source)]
+    if _source.role(original) in ("test", "given"):
+        untouched.append(_places.words(original.source))
+    return [cell for cell in copies if _places.words(cell.source) not in untouched]
 
 
 def _test(cell: NotebookNode, originals: dict[str, NotebookNode]) -> str:

@@ -74,23 +74,39 @@ def collect(
     """What this student handed in for each exercise, and the files that belong to none.
 
     A notebook is known by its cells, so its name may be anything. The name decides only where
-    the cells cannot: among copies, and for a file that is damaged.
+    the cells cannot: among copies, and for a file that is damaged or was written anew.
     """
     owner = {file: _recognise(file, assignments) for file in files}
     found, used = {}, set()
-    for name in (assignment.name for assignment in assignments):
+    for assignment in assignments:
+        name = assignment.name
         copies = [file for file in files if owner[file] == name]
-        like = [f for f in files if not owner[f] and f.path.name.lower().startswith(name.lower())]
+        like = [file for file in files if not owner[file] and _may_answer(file, assignment)]
         if copies or like:
             candidates = copies or [f for f in like if f.path.suffix.lower() == ".ipynb"] or like
-            found[name] = _choose(name, candidates, copies)
+            found[name] = _choose(assignment, candidates, copies)
             used |= {*copies, *like}
     return found, [file for file in files if file not in used]
 
 
-def _choose(name: str, candidates: list[File], copies: list[File]) -> Submission:
+def _may_answer(file: File, assignment: Assignment) -> bool:
+    """The lesson has the exercise's name too, but none of its cells and none of its functions."""
+    if not file.path.name.lower().startswith(assignment.name.lower()):
+        return False
+    if file.cells is None:
+        return True
+    ids = {part.id for part in assignment.tests + assignment.written}
+    definitions = [f"def {_source.checked(test.cell)}(" for test in assignment.tests]
+    return any(
+        cell.id in ids or any(definition in cell.source for definition in definitions)
+        for cell in file.cells
+    )
+
+
+def _choose(assignment: Assignment, candidates: list[File], copies: list[File]) -> Submission:
+    candidates = [f for f in candidates if not untouched(f.cells, assignment)] or candidates
     candidates = [file for file in candidates if not file.zipped] or candidates
-    exact = [file for file in candidates if file.path.name == f"{name}.ipynb"]
+    exact = [file for file in candidates if file.path.name == f"{assignment.name}.ipynb"]
     file, *rivals = exact or candidates
     if any(rival.cells != file.cells for rival in rivals):
         problem = f"{NOT_GRADED}: several files could be meant ({listed(candidates)})"
@@ -121,9 +137,9 @@ def _recognise(file: File, assignments: list[Assignment]) -> str | None:
     return best.name if share(best)[0] >= 1 / 3 else None
 
 
-def untouched(submission: Submission, assignment: Assignment) -> bool:
+def untouched(cells: list[Cell] | None, assignment: Assignment) -> bool:
     """Whether this is the exercise as it was handed out."""
-    theirs = [cell.source for cell in submission.cells or [] if cell.source.strip()]
+    theirs = [cell.source for cell in cells or [] if cell.source.strip()]
     return theirs == [cell.source for cell in assignment.released.cells]
 
 

@@ -50,6 +50,8 @@ def test_the_lesson_checkpoints_and_copies_are_not_taken_for_the_answer(tiny, tm
     hand_in(tmp_path, "s", tiny.released, "old;=1.ipynb")
     assert collect(tiny, tmp_path).problems == ["other copies were ignored (old??1.ipynb)"]
     right.rename(right.with_name("new.ipynb"))
+    assert collect(tiny, tmp_path).cells == _submissions.read(right.with_name("new.ipynb"))
+    hand_in(tmp_path, "s", answered(tiny.solution, mean="0"), "other.ipynb")
     assert collect(tiny, tmp_path).cells is None
     assert "several files" in collect(tiny, tmp_path).problems[0]
 

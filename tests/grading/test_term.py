@@ -71,7 +71,7 @@ def test_a_term(solutions, tmp_path, monkeypatch, capsys):
     # Week 3. Bo withdraws, and Ann hands in again after her answer was marked.
     run("grade", moodle("week3.zip", 3, {ANN: ["mean"], BO: ["mean"]}))
     edit(grades, {(ANN, WEEKS[2]): {"hand_score": "1"}})
-    run("grade", moodle("week3 (1).zip", 3, {ANN: RIGHT}), "--exercise", "3")
+    run("grade", moodle("week3.zip", 3, {ANN: RIGHT}), "--exercise", "3")
     summary = text_of("grades_summary.html")
     assert f"{BO} {WEEKS[2]} {_grades.WITHDRAWN}" in summary
     assert f"{ANN} {WEEKS[2]} from 2 to 5" in summary
