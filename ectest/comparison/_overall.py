@@ -100,8 +100,8 @@ def _too_few(design: Design) -> Iterator[Note]:
     smallest = _chances.smallest_p(n)
     if smallest > design.settings.alpha and not design.across_problems:
         text = (
-            f"With {n} problems no bar can break: even a win on all of them gives "
-            f"p = {smallest:.2g} across the problems."
+            f"With only {n} problems, every overall verdict must be undecided: even a win on all "
+            f"of them gives p = {smallest:.2g}."
         )
         yield Note("across-too-few", text)
 

@@ -54,6 +54,7 @@ def instances(grid: Grid, roles: Roles, problems: "pd.Series") -> Iterator[Note]
             f"Instances of one function ({quoted(found[0])}) were counted as separate problems. "
             "They behave alike, so the p-values across problems are too small. Make each function "
             f"and dimension one problem, and its instances runs, as in {option('run', 'instance')}."
+            " If each instance has several runs, name their column too."
         )
         yield Note("instances", text, found[0], Rank.DECISIVE)
 

@@ -99,7 +99,7 @@ def test_too_few_problems_are_named_in_the_opening(problems, possible):
     result = ectest.compare(ladder(2, problems, step=30), paired=False)
     assert (result.overall["bars"] == []) == possible
     opening = " ".join(str(result).split("Across the problems")[0].split())
-    assert ("no bar can break" in opening) != possible
+    assert ("every overall verdict must be undecided" in opening) != possible
 
 
 def test_narrow_wins_and_heavy_losses_get_a_warning():
