@@ -1,10 +1,12 @@
-"""Settings for every test, and more checks at the end of each notebook."""
+"""Settings for every test and for nbval's kernels, and more checks at the end of each notebook."""
 
 import re
+import subprocess
 from collections import defaultdict
 from pathlib import Path
 
 import nbformat
+import nbval.kernel
 import pytest
 from hypothesis import HealthCheck, settings
 from nbval.plugin import IPyNbCell
@@ -22,6 +24,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CHECKS = Path(__file__).parent / "tests" / "course"
+start_kernel_once = nbval.kernel.start_new_kernel
+
+
+def start_kernel(stderr, **options):
+    stderr.close()  # nbval never closes this file, and the warning would fail some later test
+    try:
+        return start_kernel_once(stderr=subprocess.DEVNULL, **options)
+    except RuntimeError:  # Jupyter chooses free ports, but another process can take one first
+        return start_kernel_once(stderr=subprocess.DEVNULL, **options)
+
+
+nbval.kernel.start_new_kernel = start_kernel
 
 
 def last_checks(notebook):

@@ -35,6 +35,13 @@ def run(notebook: NotebookNode, folder: Path, **variables: str) -> None:
         resources={"metadata": {"path": str(folder)}},
     )
     try:
+        _execute(client, variables)
+    except RuntimeError:  # Jupyter chooses free ports, but another process can take one first
+        _execute(client, variables)
+
+
+def _execute(client: NotebookClient, variables: dict[str, str]) -> None:
+    try:
         # In a thread, `client.execute` would leave its event loop open. The usual loop of
         # Windows would make zmq warn.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
