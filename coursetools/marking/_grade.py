@@ -43,12 +43,13 @@ def grade(
     source: Path | None,
     output: Path,
     known: list[Assignment],
-    wanted: list[Assignment],
+    named: list[Assignment],
     settings: Settings,
 ) -> None:
-    """Without a ``source``, only what the lecturer has typed is carried to the pages.
+    """Grade the ``named`` exercises, or all ``known`` ones if none is named.
 
-    The summary is then made anew only if some of the ``known`` exercises are ``wanted``.
+    Without a ``source``, only what the lecturer has typed is carried to the pages. The
+    summary is then made anew only for exercises that are named.
     """
     if source is None and not output.exists():
         raise ValueError(f"there is no {output} yet; name a folder or zip file of submissions")
@@ -61,7 +62,7 @@ def grade(
     files = _folders.files(source) if source else []
     files = [file for file in files if file.path.parts[0] != pages.feedback.name]
     students, stray = _students.gather(files, known, enrolled)
-    handed_in = _handed_in(source, students, stray, wanted) if source else []
+    handed_in = _handed_in(source, students, stray, named or known) if source else []
     output.parent.mkdir(parents=True, exist_ok=True)
     pages.check({*enrolled, *students}, [output, *inputs])
 
@@ -69,8 +70,7 @@ def grade(
     new = [replace(r, source=str(source.resolve()) if source else "", kept="") for r in new]
     earlier, entries = _save(new, output, record, settings.encoding)
     pages.write_feedback(entries)
-    asked_for = wanted if wanted != known else []
-    if summarised := handed_in or asked_for:
+    if summarised := handed_in or named:
         grading = _pages.Grading(summarised, entries, earlier, new, stray)
         pages.write_summary(grading)
         print(grading.in_short(), f"Mistakes, and answers to mark: {pages.summary}", sep="\n")

@@ -83,6 +83,27 @@ def test_the_summary_of_an_earlier_exercise_needs_no_submissions(lecturer, tiny)
     assert lecturer.grades.read_bytes() == before
 
 
+def test_the_summary_can_be_made_again_in_a_course_with_one_exercise(lecturer):
+    lecturer.receives("ann")
+    lecturer.grade("in")
+    Path("grades_summary.html").unlink()
+    lecturer.grade()
+    assert not Path("grades_summary.html").exists()
+    lecturer.grade("--exercise", NAME)
+    assert "ann" in text_of("grades_summary.html")
+
+
+def test_a_lecturer_who_forgets_the_seed_is_reminded(lecturer):
+    lecturer.receives("ann")
+    for words in (["in", "--seed", "secret"], [], ["in", "--seed", "0"]):
+        lecturer.grade(*words)
+        assert "--seed" not in lecturer.said
+    lecturer.marked.clear()
+    lecturer.grade("in")
+    assert "You gave no --seed" in lecturer.said
+    assert lecturer.marked == []  # the result under the seed 0 is used again
+
+
 def test_a_single_notebook_is_refused_with_advice(lecturer, tiny):
     path = hand_in(Path("in"), "ann", essay(tiny.solution))
     assert "a folder with the student's name" in lecturer.refused(str(path))
