@@ -13,9 +13,9 @@ from coursetools.marking._release import release
 from ectest import _checks
 
 PUBLIC_SEED = "0"
-NO_SEED = (
-    f"You gave no --seed, so the hidden inputs came from the public seed {PUBLIC_SEED}. "
-    "For marks that count, give a secret seed, and use the same one each time."
+SEED_REMINDER = (
+    f"The hidden inputs came from the default seed {PUBLIC_SEED}, which is public. "
+    "For marks that count, give a secret --seed, and use the same one each time."
 )
 
 
@@ -48,7 +48,7 @@ def _parser(root: Path) -> argparse.ArgumentParser:
         "without it, your marks and comments are carried to the pages",
     )
     add("--output", type=Path, default="grades.csv", metavar="FILE", help="default: grades.csv")
-    add("--seed", metavar="TEXT", help="your secret, from which the inputs are drawn")
+    add("--seed", default=PUBLIC_SEED, metavar="TEXT", help="your secret, which decides the inputs")
     add("--timeout", type=float, default=Limits.seconds, metavar="S", help="a cell (default: 30)")
     add("--memory", type=float, default=Limits.megabytes, metavar="MB", help="default: 2000")
     jobs = min(4, os.cpu_count() or 1)
@@ -89,12 +89,11 @@ def main(course: str, *words: str) -> int:
                 _checks.number(options.memory, "--memory", minimum=100),
             )
             jobs = _checks.whole(options.jobs, "--jobs", minimum=1)
-            seed = PUBLIC_SEED if options.seed is None else options.seed
-            settings = Settings(seed, limits, jobs, options.encoding, options.afresh)
+            settings = Settings(options.seed, limits, jobs, options.encoding, options.afresh)
             named = wanted if options.exercise else []
             grade(options.folder, options.output, known, named, settings)
-            if options.folder and options.seed is None:
-                print(NO_SEED)
+            if options.folder and options.seed == PUBLIC_SEED:
+                print(SEED_REMINDER)
     except (ValueError, OSError) as error:
         print(f"course.py {options.command}: {error}", file=sys.stderr)
         return 2

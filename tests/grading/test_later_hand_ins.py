@@ -95,13 +95,12 @@ def test_the_summary_can_be_made_again_in_a_course_with_one_exercise(lecturer):
 
 def test_a_lecturer_who_forgets_the_seed_is_reminded(lecturer):
     lecturer.receives("ann")
-    for words in (["in", "--seed", "secret"], [], ["in", "--seed", "0"]):
+    for words in (["in", "--seed", "secret"], []):
         lecturer.grade(*words)
         assert "--seed" not in lecturer.said
-    lecturer.marked.clear()
-    lecturer.grade("in")
-    assert "You gave no --seed" in lecturer.said
-    assert lecturer.marked == []  # the result under the seed 0 is used again
+    for words in (["in"], ["in", "--seed", "0"]):
+        lecturer.grade(*words)
+        assert "give a secret --seed" in lecturer.said
 
 
 def test_a_single_notebook_is_refused_with_advice(lecturer, tiny):
