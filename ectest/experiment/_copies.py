@@ -68,7 +68,7 @@ def shared_parts(value: Any) -> list[Any]:
 def must_be_shared(value: Any) -> bool:
     """Whether pickling fails at this object itself, or its parts must stay together."""
     kind = type(value)
-    if kind in _PLAIN or issubclass(kind, type | FunctionType):
+    if kind in _PLAIN or _is_code(value):
         return _has_own_recipe(value)  # DEAP's recipe would replace the user's class
     # A copy with a __del__ could close the file that it shares with the original.
     copies_or_cleans = hasattr(kind, "__deepcopy__") or hasattr(kind, "__del__")
