@@ -1,33 +1,10 @@
 """Jupyter chooses free ports for a kernel. Another process can take one before the kernel does."""
 
-import gc
-import socket
-
 import pytest
-from jupyter_client.connect import LocalPortCache
 from nbformat.v4 import new_code_cell, new_notebook
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
 
 from coursetools import _notebooks
-
-
-@pytest.fixture
-def first_port_is_taken(monkeypatch):
-    find = LocalPortCache.find_available_port
-    with socket.socket() as other:
-        offered = []
-
-        def find_and_take(cache, address):
-            offered.append(find(cache, address))
-            if len(offered) == 1:
-                other.bind((address, offered[0]))
-                other.listen()
-            return offered[-1]
-
-        monkeypatch.setattr(LocalPortCache, "find_available_port", find_and_take)
-        yield
-    gc.collect()  # whatever the first kernel left open must warn here, and not in a later test
-    assert offered, "Jupyter chose its ports in another way"
 
 
 def test_a_notebook_runs_though_its_first_kernel_lost_a_port(first_port_is_taken, tmp_path):

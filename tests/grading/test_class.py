@@ -2,10 +2,8 @@
 
 import copy
 import os
-import socket
 
 import pytest
-from jupyter_client.connect import LocalPortCache
 
 from coursetools import _source
 from coursetools.marking import _kernel, _marking, _submissions
@@ -145,15 +143,9 @@ def marked_alone(tiny, folder, notebook):
         return pool.submit(_marking.mark, "s", tiny, sent, "7", _kernel.Limits(600)).result()
 
 
-def test_a_kernel_whose_port_was_taken_is_started_again(tiny, tmp_path, monkeypatch):
-    real = LocalPortCache.find_available_port
-    with socket.create_server(("127.0.0.1", 0)) as other:
-        taken = [other.getsockname()[1]]
-        monkeypatch.setattr(
-            LocalPortCache, "find_available_port", lambda *a: taken.pop() if taken else real(*a)
-        )
-        marked = marked_alone(tiny, tmp_path, answered(tiny.solution))
-    assert (marked.score, marked.problems, taken) == (5, [], [])
+def test_a_kernel_whose_port_was_taken_is_started_again(tiny, tmp_path, first_port_is_taken):
+    marked = marked_alone(tiny, tmp_path, answered(tiny.solution))
+    assert (marked.score, marked.problems) == (5, [])
 
 
 def test_an_endless_loop_costs_only_its_own_task(tiny, tmp_path, monkeypatch):
